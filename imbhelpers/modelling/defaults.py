@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 _ROUNDS_PER_STEP = 5
 _LEVELLING_ROUNDS = 4
 _MOST_ROWS_OF_A_TREE = 10_000  # a forest's time and size would otherwise outgrow the other models'
+_MOST_FEATURES_OF_A_SPLIT = 32
 _FEATURES_FOR_NEWTON = 100  # its steps are fewer, but their cost grows with the square
 
 
@@ -34,6 +35,7 @@ class _Steps(ABC):
         self, training: LabelledRows, stops: list[LabelledRows], names: list[str], seed: int
     ) -> None:
         self.training, self.stops, self.names = training, stops, names
+        self.watched = np.vstack([training.X[:0], *(stop.X for stop in stops)])
         self.start(seed)
 
     @abstractmethod
@@ -43,7 +45,8 @@ class _Steps(ABC):
     def advance(self, step: int) -> None: ...
 
     @abstractmethod
-    def margins(self, stop: int) -> np.ndarray: ...
+    def margins(self) -> np.ndarray:
+        """For the rows of all the stops at once, since a call costs more than its rows."""
 
     @abstractmethod
     def model(self, step: int) -> Any: ...
@@ -64,8 +67,8 @@ class _LogisticSteps(_Steps):
         with config_context(assume_finite=True, skip_parameter_validation=True):
             self._models.append(model.fit(*self.training))
 
-    def margins(self, stop: int) -> np.ndarray:
-        return self.stops[stop].X @ self._models[-1].coef_[0] + self._models[-1].intercept_
+    def margins(self) -> np.ndarray:
+        return self.watched @ self._models[-1].coef_[0] + self._models[-1].intercept_
 
     def model(self, step: int) -> Any:
         self._models[step].feature_names_in_ = np.array(self.names, dtype=object)
@@ -80,7 +83,7 @@ class _BoostingSteps(_Steps):
     def start(self, seed: int) -> None:
         import xgboost
 
-        training, stops, share = self.training, self.stops, self.training.y.mean()
+        training, share = self.training, self.training.y.mean()
         settings = {
             "objective": "binary:logistic",
             "learning_rate": 0.15,
@@ -94,8 +97,8 @@ class _BoostingSteps(_Steps):
             "seed": seed,
         }
         self._training = xgboost.DMatrix(training.X, training.y, weight=training.weights)
-        self._stops = [xgboost.DMatrix(stop.X) for stop in stops]
-        self._booster = xgboost.Booster(settings, [self._training, *self._stops])
+        self._watched = xgboost.DMatrix(self.watched)
+        self._booster = xgboost.Booster(settings, [self._training, self._watched])
 
     def advance(self, step: int) -> None:
         if step % 2 and (depth := 2 + step // 2) <= 6:
@@ -103,8 +106,8 @@ class _BoostingSteps(_Steps):
         for tree in range((step - 1) * _ROUNDS_PER_STEP, step * _ROUNDS_PER_STEP):
             self._booster.update(self._training, tree)
 
-    def margins(self, stop: int) -> np.ndarray:
-        return self._booster.predict(self._stops[stop], output_margin=True, validate_features=False)
+    def margins(self) -> np.ndarray:
+        return self._booster.predict(self._watched, output_margin=True, validate_features=False)
 
     def model(self, step: int) -> Any:
         from xgboost import XGBClassifier
@@ -122,7 +125,13 @@ class _ForestSteps(_Steps):
 
     def start(self, seed: int) -> None:
         self._forest = ExtraTreesClassifier(
-            25, criterion="entropy", min_samples_leaf=2, n_jobs=1, random_state=seed
+            12,
+            criterion="entropy",
+            min_samples_leaf=2,
+            # With the usual square root, few random splits fall on the columns that matter.
+            max_features=min((len(self.names) + 1) // 2, _MOST_FEATURES_OF_A_SPLIT),
+            n_jobs=1,
+            random_state=seed,
         )
         if len(self.training.y) > _MOST_ROWS_OF_A_TREE:
             self._forest.set_params(bootstrap=True, max_samples=_MOST_ROWS_OF_A_TREE)
@@ -130,8 +139,8 @@ class _ForestSteps(_Steps):
     def advance(self, step: int) -> None:
         self._forest.fit(*self.training)
 
-    def margins(self, stop: int) -> np.ndarray:
-        return np.zeros(len(self.stops[stop].y))  # with one step there is nothing to choose
+    def margins(self) -> np.ndarray:
+        return np.zeros(len(self.watched))  # with one step there is nothing to choose
 
     def model(self, step: int) -> Any:
         self._forest.feature_names_in_ = np.array(self.names, dtype=object)
@@ -152,14 +161,15 @@ def grown(steps: _Steps, n_steps: int) -> list[tuple[Any, int]]:
     model takes `n_steps`.
     """
     stops = steps.stops
-    best = [(np.inf, 0)] * len(stops)
+    best, ends = [(np.inf, 0)] * len(stops), np.cumsum([len(stop.y) for stop in stops])
     for step in range(1, (steps.most_steps if stops else n_steps) + 1):
         running = [k for k, (_, chosen) in enumerate(best) if step - chosen <= steps.patience]
         if stops and not running:
             break
         steps.advance(step)
+        margins = np.split(steps.margins(), ends) if stops else []
         for k in running:
-            best[k] = min(best[k], (_loss_at_right_level(steps.margins(k), stops[k]), step))
+            best[k] = min(best[k], (_loss_at_right_level(margins[k], stops[k]), step))
     chosen = [step for _, step in best] or [n_steps]
     models = {step: steps.model(step) for step in set(chosen)}
     return [(models[step], step) for step in chosen]
