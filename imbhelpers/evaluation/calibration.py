@@ -108,12 +108,13 @@ def fit_line(
 
     line = np.full((*weights.shape[:-1], len(design)), start, dtype=np.float64)
     current = loss(line)
+    negligible = 1e-13 * current  # of the first loss, since that of separable rows tends to 0
     for _ in range(_MOST_NEWTON_STEPS):
         p = expit(line @ design + offset)
         gradient = (weights * p - hits) @ design.T
         curvature = ((weights * p * (1 - p)) @ products.T).reshape(*line.shape, -1)
         step = (np.linalg.pinv(curvature) @ gradient[..., np.newaxis])[..., 0]
-        step[(gradient * step).sum(axis=-1) < 1e-13 * current] = 0
+        step[(gradient * step).sum(axis=-1) < negligible] = 0
         if not step.any():
             break
         while (is_worse := (stepped := loss(line - step)) > current).any():

@@ -15,6 +15,7 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 import imbhelpers as ih
+from imbhelpers.evaluation import calibration
 from imbhelpers.evaluation.bootstrap import Bootstrap
 from imbhelpers.evaluation.sample import ScoredRows
 from tests.evaluation.cases import values
@@ -167,6 +168,15 @@ def test_the_calibration_summary_agrees_with_logistic_regression():
 def test_the_calibration_summary_at_the_edges(y, p, undefined):
     table = ih.calibration_summary(y, p)
     assert list(table.index[table["value"].isna()]) == undefined
+
+
+def test_a_line_through_separable_rows_stops_once_the_loss_is_gone(monkeypatch):
+    calls, log_expit = [], calibration.log_expit
+    monkeypatch.setattr(calibration, "log_expit", lambda x: calls.append(1) or log_expit(x))
+    design = np.array([[-3.0, -1, 1, 2], [1, 1, 1, 1]])
+    line = calibration.fit_line(design, np.array([0.0, 0, 1, 1]), np.ones(4), 0)
+    assert_allclose(expit(line @ design), [0, 0, 1, 1], atol=1e-10)
+    assert len(calls) < 50
 
 
 def audit(seed):
