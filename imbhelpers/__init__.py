@@ -6,7 +6,7 @@ into decisions.
 
 import lazy_loader
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 # The public names are listed in __init__.pyi. Each loads on first use, so that evaluating a model
 # does not wait for scikit-learn, XGBoost or matplotlib.

@@ -456,7 +456,7 @@ print(f"forecast: {forecast:.0f} hits, give or take {margin:.0f}")
 blend.fit(train, holds)
 worked_picks = top_fifth(blend.predict_proba(unlabelled)[:, 1])
 
-# %% tags=["collapsed"] alt="The worked solution's lead over four rivals, each with its margin of luck. The lead over chance is far beyond its margin. The gaps to plain logistic regression, ih.compare and the winner are small, and their margins cover zero."
+# %% tags=["collapsed"] alt="The worked solution's lead over four rivals, each with its margin of luck. The lead over chance is far beyond its margin. The gaps to plain logistic regression, ih.compare and the winner are small, and their margins reach zero."
 # Score the worked solution. This is not one of your submissions.
 print(_report(worked_picks))
 board = _scoreboard(worked_picks)
@@ -468,8 +468,9 @@ plt.show()
 
 # %% [markdown]
 # The blend finds 121 holders. It ties with the winner, and does not beat it. So exact a tie is a
-# coincidence: the margins cannot even separate the blend from plain logistic regression, or from
-# `ih.compare`, which finds a few more. Its hits also move with `SEED`, which deals its folds.
+# coincidence: the margins cannot even separate the blend from plain logistic regression.
+# `ih.compare` finds a few more, up to the very edge of that margin, and its hits move with `SEED`,
+# which deals its folds.
 #
 # The result falls short of the forecast, though within its margin. Expect a forecast to lean high
 # when the same rehearsal also chose the model. It is tempting to go back now and try for 122. The
