@@ -469,8 +469,8 @@ plt.show()
 # %% [markdown]
 # The blend finds 121 holders. It ties with the winner, and does not beat it. So exact a tie is a
 # coincidence: the margins cannot even separate the blend from plain logistic regression.
-# `ih.compare` finds a few more, up to the very edge of that margin, and its hits move with `SEED`,
-# which deals its folds.
+# `ih.compare` finds a few more, right at the edge of what luck explains. Its hits move with
+# `SEED`, which deals its folds.
 #
 # The result falls short of the forecast, though within its margin. Expect a forecast to lean high
 # when the same rehearsal also chose the model. It is tempting to go back now and try for 122. The
